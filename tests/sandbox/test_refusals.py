@@ -13,6 +13,10 @@ from tests.support import need
 DOTS = find_game("dots")
 BIG_ARRAY = "static long table[1 << 27]; volatile int k; int main(void) { return table[k]++; }"
 NO_CHECK = "#include <stdlib.h>\nint main(void) { *(volatile char *)malloc(2UL << 30) = 1; }"
+# Through the C library, because conda-forge's Python has no os.memfd_create.
+DENIED_CALL = (
+    "import ctypes; c = ctypes.CDLL(None); c.memfd_create(b'a', 0); c.perror(b'a'); exit(1)"
+)
 
 
 @pytest.fixture
@@ -35,7 +39,7 @@ def fault(in_worker):
         ("a.c", NO_CHECK, "crash", "the sandbox refuses a process more than 1 GiB"),
         ("a.py", "open('bot.log', 'w')", "crash", "read-only: write to /tmp, or to stderr"),
         ("a.py", "[open(__file__) for _ in range(300)]", "crash", "allows 256 open files"),
-        ("a.py", "import os; os.memfd_create('a')", "crash", "denies some system calls"),
+        ("a.py", DENIED_CALL, "crash", "denies some system calls"),
         ("a.sh", "cat data.txt", "crash", "names data.txt, which a lone file's"),
     ],
 )

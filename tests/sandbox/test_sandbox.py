@@ -20,7 +20,7 @@ from tests.support import ROOT, need
 DOTS = find_game("dots")
 
 LOOK_AROUND = """
-import importlib.util, json, os, socket, sys, time
+import ctypes, importlib.util, json, os, socket, sys, time
 import arena.sdk
 
 def works(attempt):
@@ -56,7 +56,7 @@ print(json.dumps({
     "own_variable": os.environ["MINE"],
     "has_the_referee": bool(importlib.util.find_spec("arena.referee")),
     "processes_in_sight": len([name for name in os.listdir("/proc") if name.isdigit()]),
-    "hides_memory": works(lambda: os.memfd_create("stash")),
+    "hides_memory": ctypes.CDLL(None).memfd_create(b"stash", 0) >= 0,
     "children": children(),
 }))
 """
