@@ -17,7 +17,6 @@ from arena.games import Action, Chance, Decision, Event, Json, Refused, Simultan
 from arena.games.chance import derive, hand_over, seed_of
 from arena.games.simultaneous import checked_decisions
 from arena.logs.opening import Leg
-from arena.logs.writer import encode
 from arena.referee.judge import judge
 from arena.referee.rules_program.game import new_game
 from arena.text import counted
@@ -59,6 +58,7 @@ class Stepper:
         self._chosen: dict[int, Action] = {}
         self._players = players
         self._chance = chance
+        self._simultaneous = isinstance(self.game, SimultaneousGame)
 
     def begin(self) -> Json:
         events = self.game.begin()
@@ -99,7 +99,7 @@ class Stepper:
             "seat": decision.seat,
             "decision": decision.name,
             "by": by,
-            "action": orjson.Fragment(encode(action)[:-1]),  # before `apply` can change it
+            "action": orjson.Fragment(orjson.dumps(action, sorted)),  # before `apply` changes it
         }
         self.steps += 1
         if not self._open:
@@ -148,9 +148,10 @@ class Stepper:
         return scores
 
     def _are_scores(self, values: Sequence[float]) -> bool:
-        return len(values) == self._players and all(
-            type(value) in (int, float) and abs(value) <= MAX_INTEGER for value in values
-        )
+        for value in values:
+            if not ((type(value) is int or type(value) is float) and abs(value) <= MAX_INTEGER):
+                return False
+        return len(values) == self._players
 
     def closing(self) -> Json:
         """What the log's last record shows of the game."""
@@ -162,11 +163,15 @@ class Stepper:
         record["events"] = events
         if drawn := self._chance.take_drawn():
             record["chance"] = drawn
-        charted = self._resolved <= SCORED_STEPS or self._resolved % SCORE_EVERY == 0
-        charted = charted or isinstance(self.game, SimultaneousGame)
-        # A NaN, which would be logged as null, must not make the whole log unreadable.
-        if charted and self._are_scores(scores := list(self.game.scores())):
-            record["scores"] = scores
+        if (
+            self._resolved <= SCORED_STEPS
+            or self._resolved % SCORE_EVERY == 0
+            or self._simultaneous
+        ):
+            scores = [*self.game.scores()]
+            # A NaN, which would be logged as null, must not make the whole log unreadable.
+            if self._info.built_in or self._are_scores(scores):
+                record["scores"] = scores
         if (secrets := self.game.secrets()) is not None:
             record["secrets"] = secrets
         return record
