@@ -2,12 +2,15 @@
 
 import gc
 
+OBJECTS_AT_START = 150_000
+"""More than a command's imports make. Collecting garbage among them takes a tenth of a start."""
 YOUNG_OBJECTS = 50_000
-"""The allocations between collections. At Python's usual 700, they take a tenth of a start."""
+"""The allocations between collections, after the first."""
 
 
 def main() -> None:
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(OBJECTS_AT_START)
+    gc.callbacks.append(lambda *_: gc.set_threshold(YOUNG_OBJECTS))
     try:
         from arena.cli.main import main as run
 

@@ -17,7 +17,7 @@ CROWDED = 125
 """A load, in percent of the cores, that the arena's own games do not explain."""
 MOST_BOTS_RUNNING = 512
 """Unless --jobs says otherwise, large tables are played few at a time, so that memory lasts."""
-FEW_GAMES = 100
+MANY_GAMES = 1000
 FILES_A_BOT, FILES_A_SANDBOX, FILES_A_WORKER = 3, 2, 20
 
 
@@ -64,7 +64,7 @@ def choose_pool(
         workers = min(most, jobs or min(default_workers(), max(1, MOST_BOTS_RUNNING // seats)))
         warn_before_play(bots, workers, clock=terms.clock is not None)
         with closing(_WatchedPool(workers, on_trace)) as local:
-            if most <= FEW_GAMES:  # a long run hardly gains by it, and a fork holds more memory
+            if most < MANY_GAMES:  # a long series hardly gains by it, and a fork holds more memory
                 local.start_now()
             yield local
         return

@@ -6,7 +6,7 @@ from typing import Literal
 
 from arena.games import Json
 from arena.results.explanations import FIGURE_NAMES
-from arena.results.sheets import POINTS_DIGITS, wins_text
+from arena.results.number_text import POINTS_DIGITS, wins_text
 from arena.text import figure
 
 Fate = Literal["champion", "through", "beaten", "out", "filler", ""]

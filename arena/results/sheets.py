@@ -4,17 +4,16 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
-from math import floor, log10
 from typing import NamedTuple
 from urllib.parse import quote
 
+from arena.results.number_text import points_format, reach, wins_text
 from arena.results.standings import POINTS_KEYS, HeadToHead, Standing, Standings
 from arena.text import printable
 
 _CSV_KEYS = "place bot games wins mean_rank rating low high faults forfeits author language url"
-POINTS_DIGITS = 5
 
 # What starts code, a bare link, a mention, an emoji's code, or mathematics.
 _AS_ENTITY = re.compile(r"[$@:`]|(?<=www)\.", re.IGNORECASE)
@@ -65,20 +64,6 @@ def _points_columns(standings: Sequence[Standing]) -> dict[str, list[str]]:
     }
 
 
-def reach(points: float | None, low: float | None, high: float | None) -> float | None:
-    """How far the points are from the further end of their interval."""
-    if points is None or low is None or high is None:
-        return None
-    return max(high - points, points - low)
-
-
-def points_format(column: Iterable[float | None]) -> Callable[[float | None], str]:
-    """Writes points with one number of decimals, which suits the largest of a column."""
-    largest = max((abs(points) for points in column if points), default=1)
-    decimals = min(max(1, POINTS_DIGITS - 1 - floor(log10(largest))), 12)
-    return lambda points: "" if points is None else f"{points:z,.{decimals}f}"
-
-
 def head_to_head_sheet(report: Standings, pairs: Sequence[HeadToHead]) -> Sheet:
     """Each row's bot against each column's, which is headed by its place.
 
@@ -97,10 +82,6 @@ def head_to_head_sheet(report: Standings, pairs: Sequence[HeadToHead]) -> Sheet:
         [">#", "bot", *(f">{row.place}" for row in rows)],
         [[str(a.place), a.bot, *(cells.get((a.bot, b.bot), "") for b in rows)] for a in rows],
     )
-
-
-def wins_text(wins: float) -> str:
-    return f"{wins:,.1f}".removesuffix(".0")
 
 
 def standings_csv(report: Standings) -> str:

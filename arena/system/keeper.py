@@ -37,13 +37,16 @@ def split(requests: int, answers: int, owner_pipe: int) -> int:
     return worker_gone
 
 
-def keep(worker_gone: int, owner_pipe: int) -> None:
+def any_closes(*pipes: int, seconds: float | None = None) -> bool:
     watch = select.poll()
-    watch.register(worker_gone, select.POLLIN)
-    watch.register(owner_pipe, select.POLLIN)
-    watch.poll()
-    watch.unregister(owner_pipe)
-    watch.poll(GRACE_SECONDS * 1000)
+    for pipe in pipes:
+        watch.register(pipe, select.POLLIN)
+    return bool(watch.poll(seconds and seconds * 1000))
+
+
+def keep(worker_gone: int, owner_pipe: int) -> None:
+    any_closes(worker_gone, owner_pipe)
+    any_closes(worker_gone, seconds=GRACE_SECONDS)
     processes.end_descendants()
     os._exit(0)
 

@@ -29,6 +29,9 @@ from arena.system.worker_loop import WorkerDied as WorkerDied
 
 T = TypeVar("T")
 
+SHORT_RUN_SECONDS = 1
+"""Until then, a forked keeper holds on to its memory rather than spend time on starting Python."""
+
 
 class Worker:
     """A process that runs one task at a time until `close`. No event loop or thread owns it."""
@@ -112,7 +115,7 @@ def _spawn_keeper(*pipes: int) -> Callable[[], object]:
 
 
 def _fork_keeper(requests: int, answers: int, owner_pipe: int) -> Callable[[], object]:
-    """As `_spawn_keeper`. Once the keeper has forked the worker, it becomes a small program."""
+    """As `_spawn_keeper`. If the worker lasts, its keeper becomes a small program."""
     sys.stdout.flush()
     with warnings.catch_warnings(action="ignore"):  # numpy's idle threads are safe to fork
         if pid := os.fork():
@@ -128,10 +131,11 @@ def _fork_keeper(requests: int, answers: int, owner_pipe: int) -> Callable[[], o
         for low, high in pairwise(kept):
             os.closerange(low + 1, high)
         pipes = keeper.split(requests, answers, owner_pipe), owner_pipe
-        for descriptor in pipes:
-            os.set_inheritable(descriptor, True)
-        with suppress(OSError):
-            os.execv(sys.executable, _keeper_command(*pipes))
+        if not keeper.any_closes(*pipes, seconds=SHORT_RUN_SECONDS):
+            for descriptor in pipes:
+                os.set_inheritable(descriptor, True)
+            with suppress(OSError):
+                os.execv(sys.executable, _keeper_command(*pipes))
         keeper.keep(*pipes)
     finally:
         os._exit(1)

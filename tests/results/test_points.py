@@ -6,9 +6,9 @@ import pytest
 
 from arena.referee.outcome import SeatOutcome
 from arena.results.head_to_head import PairTally
+from arena.results.number_text import points_format
 from arena.results.points import PointsLedger, student_95
 from arena.results.scoring import VOIDED, Scoring
-from arena.results.sheets import points_format
 from arena.results.standings import HeadToHead
 
 HIGH, LOW = Scoring("points"), Scoring("points", lowest_wins=True)

@@ -20,7 +20,7 @@ from arena.results.bracket import (
     in_drawing_order,
 )
 from arena.results.explanations import how_places_go, how_ties_go, ranked_by, tie_of
-from arena.results.sheets import wins_text
+from arena.results.number_text import wins_text
 from arena.text import counted, printable, shorten
 
 MOST_TABLES = 16

@@ -2,7 +2,7 @@
 
 from arena.cli.output.console import console, say, table
 from arena.games import Json
-from arena.results.sheets import points_format, wins_text
+from arena.results.number_text import points_format, wins_text
 from arena.text import counted, printable
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.cli.output.console import console, print_csv, print_json, say, table
 from arena.hill.host.sheets import GradeRow, HostSheet, PointsGradeRow, SubmissionRow
-from arena.results.sheets import points_format, reach, wins_text
+from arena.results.number_text import points_format, reach, wins_text
 from arena.text import counted, printable
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from arena.bots.bot import Bot
 from arena.cli.output.console import command, console, print_json, say, short_path, table, warn
 from arena.referee.outcome import Outcome
+from arena.results.number_text import points_format, reach, wins_text
 from arena.results.scoring import VOIDED, Scoring
-from arena.results.sheets import points_format, reach, wins_text
 from arena.results.totals import Totals
 from arena.runner.job import Fixture
 from arena.text import counted, figure, printable

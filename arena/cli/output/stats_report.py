@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from arena.cli.output.console import console, say, table
 from arena.games import Json
 from arena.logs.transcript import in_words
-from arena.results.sheets import wins_text
+from arena.results.number_text import wins_text
 from arena.text import counted, duration, figure, printable, shorten
 
 MOST_ROWS = 30

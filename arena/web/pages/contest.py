@@ -16,7 +16,7 @@ from arena.games import Json
 from arena.results.bracket import figure_text
 from arena.results.database import is_being_written
 from arena.results.explanations import how_places_go, how_ties_go, ranked_by, tie_of
-from arena.results.sheets import points_format
+from arena.results.number_text import points_format
 from arena.web.pages.bracket import draw_bracket
 from arena.web.pages.figures import Scale
 from arena.web.pages.game_lists import GameLists

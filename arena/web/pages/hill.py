@@ -16,7 +16,7 @@ from arena.hill.game_changes import game_change
 from arena.hill.limits import describe_terms
 from arena.hill.software import software_of
 from arena.hill.store.queries import Records
-from arena.results.sheets import points_format
+from arena.results.number_text import points_format
 from arena.web.pages.contest import Contest
 from arena.web.pages.figures import Scale, history_of_points, history_of_ratings
 from arena.web.pages.game_lists import GAMES_A_PAGE, RECENT_GAMES

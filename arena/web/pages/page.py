@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from arena.catalog import OPENSPIEL, PROTOCOL
-from arena.results.sheets import reach
+from arena.results.number_text import reach
 from arena.text import counted, duration, figure, printable
 
 WEB = Path(__file__).resolve().parent.parent
