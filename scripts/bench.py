@@ -17,15 +17,17 @@ from contextlib import suppress
 from functools import partial
 from math import inf
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
-from harness import ARENA, Verdicts, instant_bot, play_command, runs
+from harness import ARENA, ROOT, Verdicts, instant_bot, play_command, runs, unpack_release
 
 from arena.bots.resolve import resolve_bot
 from arena.catalog import find_game
 from arena.system.processes import descendants
 
+CORES = os.sched_getaffinity(0)
 REPEATS = 7
 ROUND_TRIPS = 200_000
 # game: seats, games in a timed run, and the most round trips that a prompt may cost
@@ -137,12 +139,34 @@ class Bench:
         self.report(figure, "9 at most", ours / bare <= 9)
 
     def game(self) -> None:
-        bare, ours = in_turn(
+        bare, as_json, as_table = in_turn(
             fastest(partial(seconds, [sys.executable, "-c", "import trio, orjson, typer"])),
             fastest(lambda: seconds(self.command("dots", 1))),
+            fastest(lambda: seconds([w for w in self.command("dots", 1) if w != "--json"])),
+            repeats=20,
         )
-        figure = f"{ours / bare:.2f} times importing trio, orjson and typer ({ours:.2f} s)"
-        self.report(f"one game of dots takes {figure}", "2 at most", ours / bare <= 2)
+        for form, ours in (("JSON", as_json), ("a table", as_table)):
+            figure = f"{ours / bare:.2f} times importing trio, orjson and typer ({ours:.2f} s)"
+            self.report(f"one game of dots, as {form}: {figure}", "2 at most", ours / bare <= 2)
+
+    def tournament(self) -> None:
+        """The README's, on every core. The fastest runs of each seed are added up."""
+
+        def run(tree: Path, seed: int) -> float:
+            command = [*ARENA, "tournament", "monopoly", "--seed", str(seed)]
+            return seconds(
+                command,
+                env=os.environ | {"PYTHONPATH": str(tree)},
+                cwd=mkdtemp(dir=self.folder),
+                preexec_fn=partial(os.sched_setaffinity, 0, CORES),
+            )
+
+        trees = unpack_release(self.folder / "release"), ROOT
+        timers = [fastest(partial(run, tree, seed)) for seed in range(1, 6) for tree in trees]
+        times = in_turn(*timers, repeats=3)
+        theirs, ours = fmean(times[::2]), fmean(times[1::2])
+        figure = f"{theirs / ours:.2f} times as fast as the first release ({ours:.1f} s)"
+        self.report(f"the README's tournament is {figure}", "1.5 at least", theirs / ours >= 1.5)
 
     def tcp(self) -> None:
         def serve() -> None:
@@ -224,11 +248,11 @@ class Bench:
 
 
 def main() -> int:
-    parts = ["prompts", "python", "game", "tcp", "kaggle", "starts", "memory"]
+    parts = ["prompts", "python", "game", "tournament", "tcp", "kaggle", "starts", "memory"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     args = parser.parse_args()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    os.sched_setaffinity(0, {max(CORES)})
     with TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
         for part in args.only or parts:

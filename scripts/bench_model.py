@@ -22,14 +22,13 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 from bench_catan import install_peer
-from harness import ROOT, Verdicts
+from harness import RELEASE, ROOT, Verdicts, unpack_release
 
 from arena.catalog import find_game
 from arena.games import Chance, Game, Json
 from arena.games.game import seen_by
 from arena.sdk.model import Model
 
-RELEASE = "72f0ee0"
 GAMES: dict[str, tuple[str, Json]] = {
     "Dots and Boxes": ("dots", {}),
     "Acquire": ("acquire", {}),
@@ -229,13 +228,9 @@ def main() -> int:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # cores may differ in speed
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="bench-model-")))
-        if not options.release:
-            tar = subprocess.check_output(
-                ["git", "archive", RELEASE, "arena", "protocol"], cwd=ROOT
-            )
-            subprocess.run(["tar", "-x"], input=tar, cwd=scratch, check=True)
+        tree = options.release or unpack_release(scratch / "release")
         ours = Child(stack, sys.executable, "-c", ARENA_PROGRAM)
-        release = Child(stack, sys.executable, "-c", ARENA_PROGRAM, cwd=options.release or scratch)
+        release = Child(stack, sys.executable, "-c", ARENA_PROGRAM, cwd=tree)
         measure_engines(ours, release, options.rounds, report)
         if not options.no_peer:
             peer = Child(stack, install_peer(scratch / "peer"), "-I", "-c", PEER_PROGRAM)

@@ -11,6 +11,16 @@ from arena.logs.reader import read_log
 
 ROOT = Path(__file__).resolve().parent.parent
 ARENA = [sys.executable, "-P", "-m", "arena"]
+RELEASE = "72f0ee0"
+"""The first release, against which speed is measured."""
+
+
+def unpack_release(into: Path) -> Path:
+    into.mkdir(exist_ok=True)
+    parts = ["arena", "protocol", "sample_bots"]
+    tar = subprocess.check_output(["git", "archive", RELEASE, *parts], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=tar, cwd=into, check=True)
+    return into
 
 
 def play_command(*args: object, out: Path) -> list[str]:

@@ -28,10 +28,11 @@ else:
 __all__ = ["Bot", "Json", "Prompt"]
 
 _LINES_BEFORE_ORJSON = 200
-"""orjson reads faster, but its import costs as much as several hundred messages."""
+"""orjson is faster, but its import costs as much as several hundred messages."""
 _HURRIED = range(500)
 """The values of `time_ms` that leave no time to spare for that import."""
 _MAX_METRICS, _MAX_METRIC_NAME = 16, 64
+_compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class Prompt:
@@ -49,11 +50,8 @@ class Prompt:
 
     def find_all(self, kind: str, /, **fields: object) -> list[Json]:
         """The legal actions of this type that have these fields."""
-        return [
-            action
-            for action in self.legal
-            if action["type"] == kind and fields.items() <= action.items()
-        ]
+        wanted = fields.items()
+        return [each for each in self.legal if each["type"] == kind and wanted <= each.items()]
 
     def find(self, kind: str, /, **fields: object) -> Json | None:
         """The first legal action of this type that has these fields, or None."""
@@ -73,6 +71,12 @@ class Bot:
     """
 
     __assigns_metrics = False
+    __metrics_is_code = False
+    """Whether the class has a property or a method of that name."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.__metrics_is_code = hasattr(getattr(cls, "metrics", None), "__get__")
 
     def __init__(self, start: Json) -> None:
         self.game: str = start["game"]
@@ -110,12 +114,13 @@ class Bot:
     def answer(self, message: Json) -> Json:
         """The whole reply to a prompt."""
         self.note = None
-        earlier = _metrics_of(self)
+        earlier = None if self.__metrics_is_code else getattr(self, "metrics", None)
         action = self.decide(Prompt(message))
         reply = {"id": message["id"], "action": message["legal"][0] if action is None else action}
         if self.note is not None:
             reply["note"] = self.note
-        if (metrics := _metrics_of(self)) is not None:
+        metrics = None if self.__metrics_is_code else getattr(self, "metrics", None)
+        if isinstance(metrics, dict):
             # A dict from `start` is kept up to date. One from an earlier decision is stale.
             self.__assigns_metrics |= metrics is not earlier
             stale = self.__assigns_metrics and metrics is earlier
@@ -127,14 +132,15 @@ class Bot:
     def run(cls) -> None:
         """Play until stdin closes. From here on `print` goes to stderr, and so to the log."""
         replies, sys.stdout = sys.stdout.buffer, sys.stderr
-        encode = json.JSONEncoder(separators=(",", ":")).encode
         decode: Callable[[bytes], Any] = _decode
+        encode: Callable[[Json], bytes] = _encode
         bot, lines_to_go = None, _LINES_BEFORE_ORJSON
         for line in sys.stdin.buffer:
             message = decode(line)
-            lines_to_go -= 1
-            if lines_to_go < 0 and decode is _decode and message.get("time_ms", 0) not in _HURRIED:
-                decode = _quickest_decoder()
+            if decode is _decode:
+                lines_to_go -= 1
+                if lines_to_go < 0 and message.get("time_ms", 0) not in _HURRIED:
+                    decode, encode = _quickest_json()
             if message["type"] == "start":
                 bot = cls(message)
                 reply = {"id": message["id"], "reuse": cls.reuse}
@@ -146,7 +152,7 @@ class Bot:
                 if bot and message["type"] == "end":
                     bot.end(message)
                 continue
-            replies.write(encode(reply).encode() + b"\n")
+            replies.write(encode(reply))
             replies.flush()
 
 
@@ -154,20 +160,27 @@ def _decode(line: bytes) -> Any:
     return json.loads(line.decode())
 
 
-def _quickest_decoder() -> Callable[[bytes], Any]:
+def _encode(reply: Json) -> bytes:
+    return _compact_json(reply).encode() + b"\n"
+
+
+def _quickest_json() -> tuple[Callable[[bytes], Any], Callable[[Json], bytes]]:
+    """A decoder and an encoder: orjson's, if it can be imported."""
     try:
-        decode: Callable[[bytes], Any] = __import__("orjson").loads
+        orjson = __import__("orjson")
+        loads, dumps = orjson.loads, orjson.dumps
+        options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_PASSTHROUGH_DATACLASS
     except (ImportError, AttributeError):
-        return json.loads
-    return decode
+        return json.loads, _encode
 
+    def encode(reply: Json) -> bytes:
+        try:
+            line: bytes = dumps(reply, None, options)
+        except TypeError:  # such as a named tuple, or a key that is a number
+            return _encode(reply)
+        return _encode(reply) if b"null" in line else line  # orjson writes NaN as null
 
-def _metrics_of(bot: Bot) -> dict[Any, Any] | None:
-    """The bot's `metrics`, if that is a plain attribute that holds a dict."""
-    if hasattr(getattr(type(bot), "metrics", None), "__get__"):  # a property or a method
-        return None
-    metrics = getattr(bot, "metrics", None)
-    return metrics if isinstance(metrics, dict) else None
+    return loads, encode
 
 
 def _finite_numbers(metrics: dict[Any, Any]) -> dict[str, float]:

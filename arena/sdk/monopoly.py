@@ -51,7 +51,10 @@ class MonopolyBot(Bot):
 
     def price(self, *squares: int) -> int:
         """What these deeds cost from the bank, together."""
-        return sum(self.squares[square]["price"] for square in squares)
+        total = 0
+        for square in squares:
+            total += self.squares[square]["price"]
+        return total
 
     def is_street(self, square: int) -> bool:
         return bool(self.squares[square]["kind"] == "street")
@@ -71,8 +74,10 @@ class MonopolyBot(Bot):
     def completes(self, square: int, seat: int | None = None) -> bool:
         """Whether this is a street, and the seat holds all the others of its colour."""
         holder, owner = self.seat if seat is None else seat, self.state["owner"]
-        others = (other for other in self.group(square) if other != square)
-        return self.is_street(square) and all(owner[other] == holder for other in others)
+        for other in self.group(square):
+            if owner[other] != holder and other != square:
+                return False
+        return self.is_street(square)
 
     def blocks(self, square: int) -> bool:
         """Whether this street would complete a rival's group."""
@@ -111,7 +116,9 @@ class MonopolyBot(Bot):
             if action["type"] == "unmortgage"
             and self.cash - self.squares[action["square"]]["unmortgage"] >= reserve
         ]
-        return max(affordable, key=lambda action: self.holds_group(action["square"]), default=None)
+        if not affordable:
+            return None
+        return max(affordable, key=lambda action: self.holds_group(action["square"]))
 
     def bid_up_to(self, prompt: Prompt, limit: float) -> Json:
         """Bid halfway from the standing bid to `limit`, which keeps auctions short, or quit."""

@@ -5,6 +5,7 @@ should bring once it has built what it can afford, less the risk that a few bad 
 A purchase, bid or trade is good if it does more for our worth than for the rivals'.
 """
 
+from bisect import bisect_left
 from math import exp
 
 from arena.sdk import Json, Prompt
@@ -56,6 +57,9 @@ Moves = dict[int, int]
 Stake = tuple[int, int, int, float, bool]
 """A seat's part of one group: its worth, what it could raise in a debt, what it could raise
 for building, its rent a turn without buildings, and whether it is a whole colour."""
+Estate = tuple[int, int, int, float, list[tuple[str, int]]]
+"""The sum of a seat's stakes. Last come its whole colours, best first, each with what its
+buildings cost."""
 
 
 def landing_odds(setup: Json) -> list[float]:
@@ -90,21 +94,42 @@ def destinations(setup: Json, square: Json) -> list[int]:
     ] or [here]
 
 
-class Outlook:
-    """Values holdings, real or imagined, at one moment of the game."""
+class Estates:
+    """Adds up the seats' deeds. They seldom change, so it remembers what it has worked out."""
 
     def __init__(self, bot: "Tycoon") -> None:
-        self.bot, self.state, rivals = bot, bot.state, bot.rivals
-        self.seats = [bot.seat, *rivals]
-        self.rival_weight = 1.0 if len(rivals) == 1 else RIVAL_WEIGHT
-        self.ease = [STUBBORN if refusals else WILLING for refusals in bot.refusals]
-        self.ease[bot.seat] = STUBBORN
-        rounds = HORIZON if bot.seen_a_trade else HORIZON_WITHOUT_TRADES
-        self.visits = len(rivals) * min(rounds, bot.rules["max_rounds"] - bot.state["round"])
-        self.stakes = {
-            seat: {name: self.stake(seat, name, {}) for name in bot.groups} for seat in self.seats
-        }
-        self.today = {seat: self.worth(seat, {}, 0) for seat in self.seats}
+        self.bot = bot
+        self.state: Json = {}
+        self.ease: list[float] = []
+        self.stakes: dict[int, dict[str, Stake]] = {seat: {} for seat in range(bot.players)}
+        self.known: dict[object, Estate] = {}
+
+    def update(self) -> None:
+        """Take the bot's latest state, and value again the groups that have changed."""
+        bot, before, self.state = self.bot, self.state, self.bot.state
+        ease = [STUBBORN if refusals else WILLING for refusals in bot.refusals]
+        ease[bot.seat] = STUBBORN
+        changed = set(bot.groups) if ease != self.ease else set()
+        self.ease = ease
+        for key in ("owner", "houses", "mortgaged") if before else ():
+            if (old := before[key]) != (new := self.state[key]):
+                changed |= {bot.squares[s]["group"] for s in range(len(old)) if old[s] != new[s]}
+        for name in filter(changed.__contains__, bot.groups):
+            self.known.clear()
+            for seat, stakes in self.stakes.items():
+                stakes[name] = self.stake(seat, name, {})
+
+    def of(self, seat: int, moves: Moves) -> Estate:
+        """A seat's estate after these deeds have moved."""
+        if (key := (seat, *moves.items())) not in self.known:
+            stakes = self.stakes[seat].copy()
+            for name in {self.bot.squares[square]["group"] for square in moves}:
+                stakes[name] = self.stake(seat, name, moves)
+            deeds, raisable, loans, rent, _ = map(sum, zip(*stakes.values(), strict=True))
+            whole = sorted([name for name in stakes if stakes[name][-1]], key=self.bot.payback)
+            built = [(colour, self.invested(colour)) for colour in whole]
+            self.known[key] = deeds, raisable, loans, rent, built
+        return self.known[key]
 
     def stake(self, seat: int, name: str, moves: Moves) -> Stake:
         bot, group, owner = self.bot, self.bot.groups[name], self.state["owner"]
@@ -131,26 +156,35 @@ class Outlook:
         group, houses = self.bot.groups[colour], self.state["houses"]
         return sum(self.bot.levels[colour][houses[street]][0] for street in group) // len(group)
 
+
+class Outlook:
+    """Values holdings, real or imagined, at one moment of the game."""
+
+    def __init__(self, bot: "Tycoon") -> None:
+        self.bot, self.state, rivals = bot, bot.state, bot.rivals
+        self.seats = [bot.seat, *rivals]
+        self.rival_weight = 1.0 if len(rivals) == 1 else RIVAL_WEIGHT
+        rounds = HORIZON if bot.seen_a_trade else HORIZON_WITHOUT_TRADES
+        self.visits = len(rivals) * min(rounds, bot.rules["max_rounds"] - bot.state["round"])
+        bot.estates.update()
+        self.today = {seat: self.worth(seat, {}, 0) for seat in self.seats}
+
     def worth(self, seat: int, moves: Moves, income: int) -> float:
         """A seat's worth after these deeds have moved, and it has received this cash."""
-        stakes = self.stakes[seat].copy()
-        for name in {self.bot.squares[square]["group"] for square in moves}:
-            stakes[name] = self.stake(seat, name, moves)
-        deeds, raisable, loans, rent, _ = map(sum, zip(*stakes.values(), strict=True))
+        deeds, raisable, loans, rent, whole = self.bot.estates.of(seat, moves)
         cash: int = self.state["cash"][seat] + income
-        whole = [name for name, stake in stakes.items() if stake[-1]]
         rents = rent + self.built_rent(whole, cash + loans + SAVINGS)
         risk = exp(-max(0, cash + raisable) / self.bot.ruin_scale)
         return float(cash + deeds + self.visits * rents - RUIN * risk)
 
-    def built_rent(self, whole: list[str], budget: float) -> float:
+    def built_rent(self, whole: list[tuple[str, int]], budget: float) -> float:
         """The rent a turn from whole colours, once the budget has gone on the best first."""
         rent = 0.0
-        for colour in sorted(whole, key=self.bot.payback):
-            levels, invested = self.bot.levels[colour], self.invested(colour)
+        for colour, invested in whole:
+            levels = self.bot.levels[colour]
             spent = min(levels[HOTEL][0], invested + max(0, budget))
             budget -= spent - invested
-            level = next(level for level in range(1, HOTEL + 1) if levels[level][0] >= spent)
+            level = bisect_left(levels, (spent,), 1)
             (low_cost, low_rent), (high_cost, high_rent) = levels[level - 1 : level + 1]
             rent += low_rent + (high_rent - low_rent) * (spent - low_cost) / (high_cost - low_cost)
         return rent
@@ -183,6 +217,7 @@ class Tycoon(MonopolyBot):
         }
         shocks = 0 if self.setup["decks"] else self.rules["card_range"]
         self.ruin_scale: float = RUIN_SCALE * max(shocks, DANGER)
+        self.estates = Estates(self)
         self.seen_a_trade = False
         self.going_rate = [0.0, 0.0]
         """For each half of the board: the rivals' best bid so far, as a share of the price."""
@@ -292,9 +327,9 @@ class Tycoon(MonopolyBot):
                 needed = max(needed, BUYING_RESERVE)
             elif owners.count(self.seat) == len(group):
                 for street in group:
-                    if lift := prompt.find("unmortgage", square=street):
-                        return lift
                     if self.state["mortgaged"][street]:
+                        if lift := prompt.find("unmortgage", square=street):
+                            return lift
                         needed = max(needed, self.squares[street]["unmortgage"])
                     elif houses[street] < HOTEL:
                         needed = max(needed, self.build_cost(street) + RESERVE)
@@ -330,6 +365,10 @@ class Tycoon(MonopolyBot):
 
     def plan(self, limits: Json) -> list[Json]:
         """Rising offers for the streets that we want most: all of a colour that one rival has."""
+        due = self.next_offer_round
+        partners = [each for each in limits["partners"] if self.state["round"] >= due[each["seat"]]]
+        if not partners:
+            return []
         loose = [
             square
             for square in limits["give"]["squares"]
@@ -338,8 +377,7 @@ class Tycoon(MonopolyBot):
         means = self.cash + self.price(*loose) // 2
         wishes = [
             (partner["seat"], take, pay)
-            for partner in limits["partners"]
-            if self.state["round"] >= self.next_offer_round[partner["seat"]]
+            for partner in partners
             for group in self.colours
             if 0 < len(take := [s for s in group if s in partner["squares"]]) < len(group)
             if (pay := self.price(*take) + PREMIUMS[1] * len(take)) <= means
