@@ -7,6 +7,7 @@ from typing import Self
 from arena.bots.bot import Bot
 from arena.catalog import find_game
 from arena.logs.writer import SeatLog
+from arena.referee.idle_samples import IdleSamples, is_kept
 from arena.referee.players.person import Person
 from arena.referee.players.player import Player
 from arena.referee.players.program import Program
@@ -16,13 +17,15 @@ from arena.system import processes
 
 
 class Lineup:
-    def __init__(self, terms: Terms, bots: Sequence[Bot]) -> None:
+    def __init__(self, terms: Terms, bots: Sequence[Bot], idle: IdleSamples | None = None) -> None:
+        """With `idle`, sample bots come from there, and `release_samples` gives them back."""
+        self._idle = idle
         self.terms = terms
         self.bots = bots
         """The bots by seat, for the coming game."""
         self.last_game = True
         """Whether the coming game is the last, so that no process need be kept."""
-        self._listed = self._programs = [Program(bot) for bot in bots]
+        self._listed = self._programs = [idle.take(bot) if idle else Program(bot) for bot in bots]
         self._stand_ins: list[Program] = []
         if terms.referee:
             conversation_with(find_game(terms.game), terms.referee)
@@ -42,7 +45,8 @@ class Lineup:
         if self.bots[log.seat].human:
             return Person(find_game(self.terms.game), log)
         program = self._programs[log.seat]
-        program.take_seat(log, self.terms.clock, last_game=self.last_game)
+        last_game = self.last_game and not (self._idle and is_kept(program.bot))
+        program.take_seat(log, self.terms.clock, last_game=last_game)
         return program
 
     def stand_in(self, bot: Bot, log: SeatLog) -> Player:
@@ -60,6 +64,11 @@ class Lineup:
             processes.end_leftovers()
         elif len(kept) < len(programs):
             processes.end_strays(kept)
+
+    def release_samples(self) -> None:
+        """After the last game: leave the sample bots running, for a later lineup."""
+        if self._idle:
+            self._programs = [each for each in self._programs if not self._idle.keep(each)]
 
     def close(self) -> None:
         with ExitStack() as stack:

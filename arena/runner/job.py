@@ -7,6 +7,7 @@ from typing import Literal
 
 from arena.bots.bot import Bot
 from arena.logs.writer import LogWriter
+from arena.referee.idle_samples import IdleSamples
 from arena.referee.lineup import Lineup
 from arena.referee.referee import Referee
 from arena.referee.terms import Terms
@@ -15,6 +16,8 @@ from arena.runner.seat_orders import Seating
 from arena.system.worker import SendReport
 
 KeepLogs = Literal["all", "faults", "none"]
+
+_IDLE_SAMPLES = IdleSamples()
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Job:
 
 async def play_job(report: SendReport, job: Job) -> None:
     """A worker's task: report `(fixture, outcome)` as each game ends."""
-    with Lineup(job.terms, job.bots) as lineup, watchdog():
+    with Lineup(job.terms, job.bots, _IDLE_SAMPLES) as lineup, watchdog():
         for fixture in job.fixtures:
             lineup.reseat(fixture.seating)
             lineup.last_game = fixture is job.fixtures[-1]
@@ -67,3 +70,4 @@ async def play_job(report: SendReport, job: Job) -> None:
                 os.unlink(path)
                 outcome = replace(outcome, log=None)
             report((fixture, outcome))
+        lineup.release_samples()

@@ -59,6 +59,11 @@ class Program:
     def last_id(self) -> int:
         return self._channel.id if self._channel else 1
 
+    def restart_ids(self) -> None:
+        """Number the next message 1, as for a new process."""
+        if self._channel:
+            self._channel.id = 0
+
     def take_seat(self, log: SeatLog, control: TimeControl | None, *, last_game: bool) -> None:
         self._log = log
         self._clock = Clock(control)
