@@ -17,13 +17,14 @@ def offer_limits(table: Table, seat: int) -> Json | None:
     """The prompt's `open.offer` limits, or None if nobody has anything to trade but cash."""
     if not table.offers_left:
         return None
-    partners = [
-        _all_of(table, other) | {"seat": other} for other in table.standing if other != seat
-    ]
-    give = _all_of(table, seat)
-    if give["squares"] or any(table.release_cards) or any(each["squares"] for each in partners):
-        return {"give": give, "partners": partners}
-    return None
+    give, partners = _all_of(table, seat), []
+    goods = give["squares"] or any(table.release_cards)
+    for other in table.standing:
+        if other != seat:
+            partners.append(partner := _all_of(table, other))
+            partner["seat"] = other
+            goods = goods or partner["squares"]
+    return {"give": give, "partners": partners} if goods else None
 
 
 def _all_of(table: Table, seat: int) -> Json:
