@@ -31,7 +31,7 @@ from arena.referee.seat import Seat
 from arena.referee.stepping import Stepper
 from arena.referee.watchdog import Stuck
 from arena.system import host_trouble
-from arena.wire.replies import MalformedReply
+from arena.wire.replies import MalformedReply, find_listed
 
 PROTOCOL = 1
 MAX_UNASKED = 200_000
@@ -186,6 +186,8 @@ class Referee:
 
     def _judge(self, game: Game, decision: Decision, sent: object) -> Action:
         """Notes the seat whose action makes the rules fail, since that can cost it points."""
+        if listed := find_listed(sent, decision.legal):  # as most are
+            return listed
         try:
             return judge(self.info, game, decision, sent)
         except (MalformedReply, Refused):
