@@ -9,7 +9,7 @@ from arena.bots.variants.params import written
 from arena.cli.inputs import run_folder
 from arena.cli.output import console
 from arena.cli.output.comparison_report import interval_text
-from arena.cli.output.tuning_report import print_tuning
+from arena.cli.output.tuning_report import compare_command, print_tuning
 from arena.cli.pools import choose_pool
 from arena.contest.series import Results
 from arena.contest.tuning.plan import TuningPlan
@@ -39,11 +39,11 @@ def begin(
         check_unused(results.folder)
         store = TuningStore.create(results.folder, plan)
         _play(plan, store, pool, results)
-    _show(store, as_json)
+    _show(store, plan, as_json)
 
 
 def resume(folder: Path, jobs: int | None, cluster: str | None, as_json: bool) -> None:
-    store = TuningStore.open(folder)
+    store, plan = TuningStore.open(folder), None
     if not store.result:
         plan = store.plan_again(console.warn)
         bots = [plan.bot, *plan.rivals]
@@ -52,7 +52,7 @@ def resume(folder: Path, jobs: int | None, cluster: str | None, as_json: bool) -
             choose_pool(jobs, cluster, plan.terms, bots, seats=plan.seats) as pool,
         ):
             _play(plan, store, pool, results)
-    _show(store, as_json)
+    _show(store, plan, as_json)
 
 
 def _check(plan: TuningPlan, cluster: str | None) -> None:
@@ -103,7 +103,8 @@ def _stage(tuning: Tuning) -> str:
     return f"searching: {shorten(written(tuning.search.best), 40)}"
 
 
-def _show(store: TuningStore, as_json: bool) -> None:
+def _show(store: TuningStore, plan: TuningPlan | None, as_json: bool) -> None:
+    """There is no `plan` if the tuning had finished before this command."""
     assert store.result
     if as_json:
         console.print_json(store.result)
@@ -111,3 +112,5 @@ def _show(store: TuningStore, as_json: bool) -> None:
         print_tuning(store.result, store.ranges, store.scoring)
         folder = console.short_path(store.folder)
         console.say(f"\nSeed:    {store.result['seed']}\nResults: {folder}", "dim")
+        if plan and store.result["verdict"] == "undecided":
+            console.say(f"Test on: {compare_command(plan, store.result['params'])}")

@@ -72,9 +72,9 @@ def test_stats_names_a_command_that_opens_the_fall(series, printed):
     assert seats == [(0, 2, 2), (1, 2, 0)]
     hope = found["metrics"]["hope"]
     assert hope["mean"] == pytest.approx(14 / 12)
-    assert hope["falls"][0]["command"] == "arena log run/0002.jsonl.gz --move 2 --seat 1"
-    shown = printed(log, series / "0002.jsonl.gz", moves=["2"], seat=["1"])
-    assert "metrics: hope=0" in shown and "hope=1" not in shown
+    assert hope["falls"][0]["command"] == "arena log run/0002.jsonl.gz --move 1-2 --seat 1"
+    shown = printed(log, series / "0002.jsonl.gz", moves=["1-2"], seat=["1"])
+    assert shown.index("metrics: hope=1") < shown.index("metrics: hope=0")
 
 
 def test_results_without_logs_and_logs_without_results_add_up_alike(series, copy, printed):

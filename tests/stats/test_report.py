@@ -142,7 +142,7 @@ def test_the_text_has_each_part_and_spells_out_control_characters(write, tmp_pat
     stats([tmp_path], bot="me")
     text = capsys.readouterr().out
     assert "me won 1 of 2 games: 50.0% (9-91%)" in text
-    assert f"5 to 0  arena log {tmp_path}/2.jsonl.gz --move 2 --seat 0" in text
+    assert f"5 to 0  arena log {tmp_path}/2.jsonl.gz --move 1-2 --seat 0" in text
     assert "\x1b" not in text and text.count("\\x1b[2J") == 6
 
 

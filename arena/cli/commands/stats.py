@@ -28,7 +28,12 @@ def stats(
         report = bot_statistics(paths, bot, console.warn, advance)
     for metric in report["metrics"].values():
         for fall in metric["falls"]:
-            place = ("--move", str(fall["move"]), "--seat", str(fall["seat"]))
+            place = (
+                "--move",
+                f"{fall['earlier_move']}-{fall['move']}",
+                "--seat",
+                str(fall["seat"]),
+            )
             fall["command"] = console.command("log", Path(fall["log"]), *place)
     if as_json:
         console.print_json(report)

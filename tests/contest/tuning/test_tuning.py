@@ -1,6 +1,7 @@
 """`arena tune`: its ranges, its games, its store, and one real run."""
 
 import json
+import shlex
 import shutil
 from dataclasses import replace
 
@@ -223,6 +224,18 @@ def test_whole_ends_for_a_declared_decimal_get_a_warning(capfd):
     warned = " ".join(capfd.readouterr().err.split())
     assert "give --param GREED=0.0:1.0" in warned
     assert "DEPTH" not in warned and "OPEN" not in warned
+
+
+def test_an_undecided_run_ends_with_a_compare_that_can_be_pasted(tmp_path):
+    write_bot(tmp_path / "my bot/bot.sh", "'$N'")
+    declared = "[params]\nN = { default = 4, min = 0, max = 9 }"
+    (tmp_path / "my bot/bot.toml").write_text(f'name = "mine"\nrun = "./bot.sh"\n{declared}')
+    options = ("--games", 24, "--rule", "die=2", "--seed", "s", *PATIENT)
+    said = arena("tune", HIGHEST, "my bot", *options, cwd=tmp_path).stdout
+    _, *words = shlex.split(said.splitlines()[-1].removeprefix("Test on:"))
+    tuned = said.partition("The search found:")[2].split()[0]
+    assert words[2:4] == [f"./my bot:{tuned}", "./my bot:N=4"] and "--rule=die=2" in words
+    assert as_json(*words, "--games", 4, *PATIENT, cwd=tmp_path)["games"] == 4
 
 
 def test_a_real_run_finds_the_best_number_and_shows_it_again(tmp_path):
