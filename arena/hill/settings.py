@@ -117,7 +117,7 @@ def read_settings(folder: Path, flags: Mapping[str, Any] | None = None) -> HillS
     if given != saved.game.name and find_game(given).name != saved.game.name:
         raise UsageError(
             f"{folder} is a hill of {saved.game.name}: {given} needs a new folder, or "
-            "`arena hill season --game`"
+            f"`arena hill season {folder} --game {given}`"
         )
     if saved.game.rules(rules) != saved.rules:
         raise UsageError(f"--rule differs from what this hill is played by: change it in {path}")

@@ -172,7 +172,7 @@ def _longest(blocks: Sequence[Block], program: _Program) -> str:
 
 
 def _launch_notes(file: str, language: NamedLanguage | None, spellings: Spellings) -> list[str]:
-    advice = f"put a `run` command in place of `entry` in its {MANIFEST}"
+    advice = f"make `run` in its {MANIFEST} a whole command"
     if (ending := PurePosixPath(file).suffix.lower()) not in spellings.runnable:
         return [f"the arena cannot run a {ending} file: add it to languages.toml, or {advice}"]
     if language and re.fullmatch(r"(?i)(python|pypy|py) ?2[\d.x]*( \(.*)?", language.name):

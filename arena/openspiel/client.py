@@ -27,6 +27,7 @@ from arena.openspiel.messages import (
     Setting,
 )
 from arena.system import processes
+from arena.system.extras import how_to_install
 from arena.text import printable, shorten
 
 
@@ -121,7 +122,7 @@ def _call(call: str, *arguments: object) -> Any:
             kind, value = _ask(call, arguments)
     if kind == "missing":
         raise UsageError(
-            f"OpenSpiel's games need an extra: pip install 'koth-arena[openspiel]' ({value})"
+            f"OpenSpiel's games need an extra ({value}). {how_to_install('openspiel')}"
         )
     if kind != "result":
         without_folders = re.sub(r"\S*/(\w+\.(?:cc|h):\d+)", r"\1", value)

@@ -23,6 +23,7 @@ from arena.runner.job import Job
 from arena.runner.pool import OnResult, Pool
 from arena.runner.remote import cast_of, pack_game, play_remotely
 from arena.runner.shipping import pack
+from arena.system.extras import how_to_install
 from arena.text import shorten
 
 CONNECT_SECONDS = 15
@@ -127,7 +128,7 @@ def check_address(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        raise UsageError("--cluster needs Dask: pip install 'koth-arena[cluster]'") from None
+        raise UsageError(f"--cluster needs Dask. {how_to_install('cluster')}") from None
     for name in ("distributed", "distributed.client"):  # their errors reach us as exceptions
         logging.getLogger(name).setLevel(logging.CRITICAL)
     scheme, _, place = address.rpartition("://")

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shlex
+import sys
 
 from arena.bots.resolve import resolve_bots
 from arena.catalog import find_game
 from arena.hill.settings import settings_from
-from tests.support import arena, play, records
+from tests.support import ROOT, arena, play, records
 
 KUHN = "openspiel:kuhn_poker"
 PATIENT = ("--move-time", 30, "--jobs", 1)
@@ -65,5 +67,6 @@ def test_without_the_extra_it_says_what_to_install(tmp_path):
     (tmp_path / "pyspiel.py").write_text("raise ModuleNotFoundError('No module named pyspiel')")
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
     done = arena("play", KUHN, "random", "random", cwd=tmp_path, env=env, status=2)
-    assert "pip install 'koth-arena[openspiel]'" in done.stderr
+    hint = shlex.split(done.stderr.partition("Install koth-arena[openspiel] with: ")[2])
+    assert hint == [sys.executable, "-m", "pip", "install", "-e", f"{ROOT}[openspiel]"]
     assert "`openspiel` extra" in arena("games", cwd=tmp_path, env=env).stdout

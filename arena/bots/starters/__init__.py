@@ -18,6 +18,8 @@ from arena.text import shorten
 
 STARTERS = SAMPLE_BOTS / "starters"
 
+STARTER_NAME = "starter"
+"""The name in a starter's bot.toml, until `arena new` or its author gives it another."""
 _ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp", "rs": "rust"}
 _ALIASES |= {"golang": "go", "sh": "shell", "bash": "shell", "jq": "shell"}
 
@@ -80,5 +82,5 @@ def name_for(folder: Path) -> str:
     try:
         name = label("name", shorten(folder.resolve().name, MAX_NAME), MAX_NAME)
     except UsageError:
-        name = "starter"
+        name = STARTER_NAME
     return json.dumps(name, ensure_ascii=False)

@@ -162,6 +162,8 @@ class _BotCheck:
             return Item("ok", "reuse", "it plays game after game without a new start")
         if any(trial.faults for trial in self.trials):
             return Item("skip", "reuse", "a process that makes a fault is not reused")
+        if self.program.bot.entry:
+            return Item("skip", "reuse", "an entry starts afresh in each game")
         return Item(
             "skip", "reuse", 'not asked for: "reuse": true at `start` saves a launch a game'
         )

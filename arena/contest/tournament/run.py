@@ -167,8 +167,8 @@ def whole_field_seats(game: GameInfo, rules: Json, entrants: int) -> int:
 def check_unused(folder: Path) -> None:
     if (folder / STORE).exists():
         raise UsageError(
-            f"{folder} already holds a tournament. `arena resume` carries it on; for a new one, "
-            "give another --out."
+            f"{folder} already holds a tournament. `arena resume {folder}` carries it on; for a "
+            "new one, give another --out."
         )
     if (folder / LOGS).is_file() or any((folder / LOGS).glob("*.jsonl.gz")):
         raise UsageError(f"{folder / LOGS} is in use: give another --out")

@@ -68,8 +68,8 @@ def holds_tuning(folder: Path) -> bool:
 def check_unused(folder: Path) -> None:
     if holds_tuning(folder):
         raise UsageError(
-            f"{folder} already holds a tuning. `arena resume` carries it on; for a new one, give "
-            "another --out."
+            f"{folder} already holds a tuning. `arena resume {folder}` carries it on; for a new "
+            "one, give another --out."
         )
     results = folder / RESULTS
     has_results = results.is_file() and results.stat().st_size

@@ -100,8 +100,8 @@ class Host:
             return record(f"{self.store.bots.unlink(bot)}'s link is removed.")
 
     def change(self, changes: Mapping[str, Any]) -> str:
-        """Change `LiveSettings` in hill.toml. None removes a key, and `closes` is as typed."""
-        changes = _with_deadline(changes)
+        """Change `LiveSettings` in hill.toml. None removes a key, as does the word `none`."""
+        changes = _as_stored(changes)
         with self._act("set") as record:
             table = read_table(self.store.folder) | changes
             live = live_settings_from({key: it for key, it in table.items() if it is not None})
@@ -117,7 +117,7 @@ class Host:
         store = self.store
         require_owner(store.folder)
         with pausing(store.folder, Pause.SEASON):
-            coming = prepare_season(store, _with_deadline(changes))
+            coming = prepare_season(store, _as_stored(changes))
             with self._act("season") as record:
                 waiting = store.seasons.start(coming.game.name, coming.old_rules)
                 store.bots.enter_samples(coming.game)
@@ -139,10 +139,13 @@ class Host:
             yield record
 
 
-def _with_deadline(changes: Mapping[str, Any]) -> dict[str, Any]:
-    if changes.get("closes") is None:
-        return dict(changes)
-    return {**changes, "closes": parse_deadline(changes["closes"], "the deadline")}
+def _as_stored(typed: Mapping[str, Any]) -> dict[str, Any]:
+    changes = dict(typed)
+    if changes.get("closes") is not None:
+        changes["closes"] = parse_deadline(changes["closes"], "the deadline")
+    if changes.get("join_code") and changes["join_code"].strip().lower() in ("", "none"):
+        changes["join_code"] = None
+    return changes
 
 
 def _setting_text(key: str, value: object) -> str:

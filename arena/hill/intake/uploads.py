@@ -11,6 +11,7 @@ from arena.bots.entries import source_extensions
 from arena.bots.layout import is_manifest, misnamed_manifests, programs_in, shown, spelled_as
 from arena.bots.manifest import MANIFEST, MAX_NAME, label, link
 from arena.bots.recipe import Recipe, folder_recipe
+from arena.bots.starters import STARTER_NAME
 from arena.catalog.manifest import EntryForm
 from arena.errors import UsageError
 from arena.hill.intake.unzip import Unpacker
@@ -155,7 +156,8 @@ def _unknown_kind(name: str, known: Sequence[str]) -> str:
 
 def _labelled(recipe: Recipe, upload: Upload) -> Recipe:
     """The author is whoever holds the token, whatever a bot.toml says."""
-    default = upload.default_name[:MAX_NAME] if recipe.bundle.entry else ""
+    unnamed = recipe.bundle.entry or recipe.name == STARTER_NAME
+    default = upload.default_name[:MAX_NAME] if unnamed else ""
     name = label("name", upload.name.strip() or default or recipe.name, MAX_NAME)
     if not name_key(name):
         raise UsageError(f"`name` is empty: give it 1 to {MAX_NAME} characters")

@@ -124,7 +124,7 @@ class Scheduler:
             whose = "" if self.settings.draws_evenly else " by different authors"
             raise ArenaError(
                 f"a game needs {least} bots{whose}, and this hill has too few that can play. "
-                "Add some with `arena hill add`."
+                "Add some with `arena hill add DIR BOT`."
             )
         else:
             if not self._under_way:

@@ -235,7 +235,8 @@ class Records:
         """An author's latest submissions, or the one that is asked for if it is theirs."""
         with reading(self.store.folder) as sql:
             rows = sql.execute(
-                """SELECT submissions.*, name, number FROM submissions
+                """SELECT submissions.*, name, number, submissions.trial AND promoted IS NULL
+                    AND coalesce(versions.trial, 1) AS on_trial FROM submissions
                 JOIN bots ON submissions.bot = bots.id
                 LEFT JOIN versions ON submissions.version = versions.id
                 WHERE author = :viewer AND coalesce(submissions.id = :one, 1)
@@ -245,7 +246,7 @@ class Records:
             return [
                 {key: row[key] for key in ("id", "status", "created", "language", "report")}
                 | {"bot": row["name"], "bot_id": row["bot"], "version": row["number"]}
-                | {"uploaded": row["created"], "trial": bool(row["trial"] and not row["promoted"])}
+                | {"uploaded": row["created"], "trial": bool(row["on_trial"])}
                 | {"carried": bool(row["carried"])}
                 | {"hash": row["digest"], "causes": orjson.loads(row["causes"])}
                 for row in rows

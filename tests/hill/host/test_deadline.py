@@ -166,6 +166,15 @@ def test_a_trial_replaces_nothing_until_its_author_says_so_before_the_deadline(h
         store.submissions.promote(store.settings(), ada, 1)
 
 
+def test_the_files_that_are_in_play_make_no_trial(hill):
+    accept(hill, "ada", "cat", PLAIN)
+    assert accept(hill, "ada", "cat", PLAIN, trial=True) == 1
+    assert accept(hill, "ada", "cat", trial=True) == 2
+    send(hill, "ada", "cat", trial=True)
+    latest_first = Records.of(hill).submissions(author_named(hill, "ada").id)
+    assert [it["trial"] for it in latest_first] == [True, True, False, False]
+
+
 def test_a_new_bot_on_trial_is_not_listed_but_keeps_its_name_and_takes_a_place(tmp_path):
     hill = new_hill(tmp_path / "hill", bots_per_author=1)
     accept(hill, "ada", "cat", trial=True)

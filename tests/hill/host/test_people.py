@@ -5,6 +5,7 @@ import gzip
 
 import pytest
 
+from arena.bots.starters import starter_files
 from arena.hill.host.cup import CupPlan, hold_cup
 from arena.hill.host.sheets import authors_sheet, submissions_sheet
 from arena.hill.refusal import Malformed, NameTaken, NotAllowed, NotFound
@@ -51,6 +52,19 @@ def test_a_name_that_has_ever_been_used_cannot_be_signed_up_for_and_the_hill_fil
     with pytest.raises(NotAllowed, match="full, at 2 authors"):
         authors.sign_up("cy", live)
     assert authors.invite("cy")  # the host is not bound by it
+
+
+@pytest.mark.parametrize("removal", ["none", " None ", "", None])
+def test_a_join_code_is_removed_as_a_deadline_is(hill, removal):
+    host_of(hill).change({"join_code": "sesame"})
+    assert host_of(hill).change({"join_code": removal}) == "Nobody can sign up."
+    assert HillStore(hill).settings().live.join_code is None
+
+
+def test_a_class_that_uploads_the_starter_gets_a_name_each(hill):
+    configure(hill, 'default_name = "author"')
+    for author in ("ada", "bob"):
+        assert upload(hill, author, starter_files("python", "dots"), default_name=author) == author
 
 
 def test_an_upload_with_no_name_is_named_for_its_author_and_nobody_else_can_take_that(hill):

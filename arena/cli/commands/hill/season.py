@@ -47,7 +47,7 @@ def set_live(
     folder: Folder,
     closes: Closes = None,
     join_code: Annotated[
-        str | None, Option(metavar="TEXT", help="The code for signing up. Empty: nobody can.")
+        str | None, Option(metavar="TEXT", help="The code for signing up. `none`: nobody can.")
     ] = None,
     max_authors: Annotated[
         int | None, Option(metavar="N", help="Nobody can sign up once there are so many.")
