@@ -21,7 +21,7 @@ from statistics import fmean
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
-from harness import ARENA, ROOT, Verdicts, instant_bot, play_command, runs, unpack_release
+from harness import ARENA, ROOT, Verdicts, instant_bot, play_command, unpack_release
 
 from arena.bots.resolve import resolve_bot
 from arena.catalog import find_game
@@ -233,15 +233,17 @@ class Bench:
         )
 
     def peak_memory(self, games: int) -> float:
-        """The greatest sum of the resident memory of all the arena's processes, in MB."""
+        """The greatest sum of the resident memory of the arena, its keeper and its worker, in MB.
+
+        Their other children are left out: until it has begun its program, one shares their pages.
+        """
         peak = 0
         with subprocess.Popen(self.command("dots", games), stdout=subprocess.DEVNULL) as run:
             while run.poll() is None:
                 pages = 0
-                for pid in [run.pid, *descendants(run.pid)]:
+                for pid in [run.pid, *descendants(run.pid)[:2]]:
                     with suppress(OSError):
-                        if not runs(pid, self.bot):
-                            pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+                        pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
                 peak = max(peak, pages)
                 time.sleep(0.1)
         return peak * os.sysconf("SC_PAGE_SIZE") / 1e6
