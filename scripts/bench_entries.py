@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from harness import ARENA, Verdicts, play, seconds_in_play
 
-REPEATS = 3
+REPEATS = 9
 GAME = """
 from arena.games import Decision, Game, Seats
 

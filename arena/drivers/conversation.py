@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from arena.sdk import Json
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+_decode = json.JSONDecoder().raw_decode
+_ANSWER = '{"id":%d,"action":{"type":"answer","value":%s}}'
 
 
 def take_standard_streams() -> tuple[int, int]:
@@ -67,11 +69,14 @@ class DriverConversation:
             if not pieces[-1]:
                 os._exit(0)
         line, _, self.unread = b"".join(pieces).partition(b"\n")
-        message: Json = json.loads(line.decode())
+        message: Json = _decode(line.decode())[0]
         return message
 
     def reply(self, reply: Json) -> None:
-        line = (_encode(reply) + "\n").encode(errors="replace")
+        self._write(_encode(reply))
+
+    def _write(self, text: str) -> None:
+        line = (text + "\n").encode(errors="replace")
         while line:
             line = line[os.write(self._replies, line) :]
 
@@ -82,4 +87,4 @@ class DriverConversation:
             value = answer([state[key] for key in self._arguments])
             if isinstance(value, str):
                 value = listed_value(value, prompt["legal"])
-            self.reply({"id": prompt["id"], "action": {"type": "answer", "value": value}})
+            self._write(_ANSWER % (prompt["id"], _encode(value)))
