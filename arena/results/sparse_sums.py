@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.floating[Any]]
 Keys = NDArray[np.int64]
 
-_LEAST_BATCH = 1 << 18
+_LEAST_BATCH = 1 << 15
 
 
 class SparseSums:

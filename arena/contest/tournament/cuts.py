@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from math import fsum, sqrt
-from statistics import fmean
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from arena.contest.formats import Field, Format, Round, overall
 from arena.contest.formats.swiss import Swiss
@@ -52,35 +53,33 @@ def cut_between(
 ) -> Cut:
     """`above` is the last bot that went on from these games, and `below` the first that did not."""
     reason = decided_by(store.format.field, totals, above, below)
-    return Cut(reason, reason != "score" or _could_be_luck(*_scores(store, games, above, below)))
+    return Cut(reason, reason != "score" or _could_be_luck(_scores(store, games, above, below)))
 
 
-def _scores(store: TournamentStore, games: range, *bots: int) -> list[dict[int, float]]:
-    """For each bot, its score in each game that was not void, by the game's number."""
+def _scores(store: TournamentStore, games: range, *bots: int) -> NDArray[np.float64]:
+    """By bot and game, its score, or NaN if it had no seat or the game was void."""
     scoring = store.settings.scoring
-    scores: dict[int, dict[int, float]] = {bot: {} for bot in bots}
+    scores = np.full((len(bots), len(games)), np.nan)
     for game in (game for game in store.games(games) if not game.void):
         ranks = [seat.rank for seat in game.seats]
         points = scoring.points(game.seats, void=False) if scoring.by_points else {}
         for number, seat in enumerate(game.seats):
-            if seat.bot in scores:
+            if seat.bot in bots:
                 got = earned(ranks, number)
                 by_rank = got.won if scoring.score == "wins" else got.outranked
-                scores[seat.bot][game.number] = points.get(seat.bot, by_rank)
-    return list(scores.values())
+                cell = bots.index(seat.bot), games.index(game.number)
+                scores[cell] = points.get(seat.bot, by_rank)
+    return scores
 
 
-def _could_be_luck(mine: Mapping[int, float], theirs: Mapping[int, float]) -> bool:
+def _could_be_luck(scores: NDArray[np.float64]) -> bool:
     """Whether two equal bots would differ by this much more than one time in twenty.
 
     The error is measured around their common mean, so that two wins in two games prove nothing.
     """
-    if min(len(mine), len(theirs)) < 2:
+    played = ~np.isnan(scores)
+    if (counts := played.sum(axis=1, keepdims=True)).min() < 2:
         return True
-    mean = fmean([*mine.values(), *theirs.values()])
-    shares = [
-        (mine.get(game, mean) - mean) / len(mine) - (theirs.get(game, mean) - mean) / len(theirs)
-        for game in mine.keys() | theirs.keys()
-    ]
-    error = sqrt(fsum(share * share for share in shares))
-    return abs(fsum(shares)) <= student_95(len(shares) - 1) * error
+    mine, theirs = np.where(played, scores - scores[played].mean(), 0) / counts
+    shares, games = mine - theirs, int(played.any(axis=0).sum())
+    return bool(abs(shares.sum()) <= student_95(games - 1) * np.linalg.norm(shares))
