@@ -1,6 +1,7 @@
 """What the site's tests share: servers, a bot that writes markup everywhere, and a crawler."""
 
 import base64
+import gc
 import gzip
 import re
 import signal
@@ -58,6 +59,7 @@ def viewing(path, game=None):
         finally:
             trio.from_thread.run_sync(scope.cancel, trio_token=tokens[0])
             thread.join()
+            gc.unfreeze()  # the server froze the heap, and Hypothesis searches it for its generator
 
 
 @contextmanager
