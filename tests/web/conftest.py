@@ -73,13 +73,19 @@ def log_of(tmp_path_factory):
 
 
 @pytest.fixture
-def load(page):
-    """Opens a log's replay in `page`."""
+def url_of(page):
+    """Serves a path until `page` is closed, since a page may still be fetching at a test's end."""
     with ExitStack() as servers:
-
-        def open_log(log, address="", game=None):
-            page.goto(servers.enter_context(viewing(log, game)) + address)
-            expect(page.locator("#next")).to_be_enabled()
-
-        yield open_log
+        yield lambda path, game=None: servers.enter_context(viewing(path, game))
         page.close()
+
+
+@pytest.fixture
+def load(page, url_of):
+    """Opens a log's replay in `page`."""
+
+    def open_log(log, address="", game=None):
+        page.goto(url_of(log, game) + address)
+        expect(page.locator("#next")).to_be_enabled()
+
+    return open_log

@@ -115,6 +115,7 @@ def test_an_export_is_browsed_under_a_prefix_on_a_phone(page, tournament, tmp_pa
         page.keyboard.press("f")
         expect(page.locator("#wire .fault")).to_contain_text("malformed")
         expect(page.locator("#wire")).not_to_contain_text("private")
+        page.goto("about:blank")
 
 
 def test_an_export_opens_from_the_disk(page, tournament, tmp_path):

@@ -42,19 +42,21 @@ def terminal(folder):
     return " ".join(line.plain for line in draw_rounds(read_tournament(folder), 200))
 
 
-def test_a_tied_table_says_what_decided_it_on_the_site_in_json_and_in_a_terminal(page, tmp_path):
+def test_a_tied_table_says_what_decided_it_on_the_site_in_json_and_in_a_terminal(
+    page, url_of, tmp_path
+):
     pool = Scripted({"cat": (1, 5), "dog": (2, 4)}, {"cat": (2, 0), "dog": (1, 9)})
     run = held(tmp_path / "run", ["cat", "dog"], pool)
     [table] = read_tournament(run)["rounds"][0]["tables"]
     assert (table["decided_by"], table["within_noise"]) == ("mean_score", True)
     reason = "Tied on wins. Decided by mean score, 6.5 to 2.5."
     assert f"Final: dog over cat. {reason}" in terminal(run)
-    with viewing(run) as url:
-        page.goto(url)
-        expect(page.locator(".box .note")).to_have_text(reason)
-        expect(page.locator(".box .champion")).to_contain_text("dog")
-        page.locator(".cross").get_by_role("link", name="1–1").first.click()  # noqa: RUF001
-        expect(page.locator(".table-heading")).to_have_text("Round 1, the final")
+    url = url_of(run)
+    page.goto(url)
+    expect(page.locator(".box .note")).to_have_text(reason)
+    expect(page.locator(".box .champion")).to_contain_text("dog")
+    page.locator(".cross").get_by_role("link", name="1–1").first.click()  # noqa: RUF001
+    expect(page.locator(".table-heading")).to_have_text("Round 1, the final")
 
 
 @pytest.mark.parametrize("format", ["knockout", "last-standing"])
@@ -95,7 +97,7 @@ def test_a_tournament_that_nothing_plays_says_so(tmp_path):
         assert "being played" in html(tmp_path) and "was stopped" not in html(tmp_path)
 
 
-def test_the_chart_shows_no_gain_for_the_same_bot_among_weak_newcomers(page, tmp_path):
+def test_the_chart_shows_no_gain_for_the_same_bot_among_weak_newcomers(page, url_of, tmp_path):
     hill = new_hill(tmp_path / "hill")
     first, rival = enter(hill, "same"), enter(hill, "rival")
 
@@ -116,12 +118,12 @@ def test_the_chart_shows_no_gain_for_the_same_bot_among_weak_newcomers(page, tmp
     assert [point["rating"] for point in bot["history"]] == pytest.approx(
         [bot["rating"]] * 3, abs=5
     )
-    with viewing(hill) as url:
-        page.goto(f"{url}bots/1.html")
-        lines = page.locator(".history polyline")
-        expect(lines).to_have_count(2)
-        heights = lines.evaluate_all("all => all.flatMap(it => [...it.points].map(p => p.y))")
-        assert max(heights) - min(heights) < 5  # in percent of the chart
+    url = url_of(hill)
+    page.goto(f"{url}bots/1.html")
+    lines = page.locator(".history polyline")
+    expect(lines).to_have_count(2)
+    heights = lines.evaluate_all("all => all.flatMap(it => [...it.points].map(p => p.y))")
+    assert max(heights) - min(heights) < 5  # in percent of the chart
 
 
 def test_a_bots_page_counts_its_games_and_faults_and_leads_to_all_of_them(tmp_path):
