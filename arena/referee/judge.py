@@ -19,6 +19,13 @@ def judge(
     listed = find_listed(sent, decision.legal)
     if listed is not None:
         return listed
+    return judge_unlisted(info, game, decision, sent, decimals=decimals)
+
+
+def judge_unlisted(
+    info: GameInfo, game: Game, decision: Decision, sent: Any, *, decimals: bool = True
+) -> Action:
+    """As `judge`, for an action that was not found in `decision.legal`."""
     try:
         action = with_integers(sent, decimals=decimals and not info.built_in)
     except ValueError as error:

@@ -20,7 +20,7 @@ from arena.logs.ranking import AT_START, ended_by_forfeits, final_ranks, lowest_
 from arena.logs.records import FORMAT, PLAIN_VERSION, SHARING_VERSION
 from arena.logs.writer import LogWriter, encode
 from arena.referee.asking import ask_together
-from arena.referee.judge import judge
+from arena.referee.judge import judge_unlisted
 from arena.referee.lineup import Lineup
 from arena.referee.outcome import SPOILED, Fault, FaultKind, Outcome
 from arena.referee.players.channel import SLICE
@@ -189,7 +189,7 @@ class Referee:
         if listed := find_listed(sent, decision.legal):  # as most are
             return listed
         try:
-            return judge(self.info, game, decision, sent)
+            return judge_unlisted(self.info, game, decision, sent)
         except (MalformedReply, Refused):
             raise
         except BaseException:
