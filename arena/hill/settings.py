@@ -86,6 +86,11 @@ class HillSettings:
         return self.game.seats_under(self.rules)
 
     @property
+    def fewest_bots(self) -> int:
+        """The bots that the hill needs before it can play a rated game."""
+        return max(2, self.seats.least)
+
+    @property
     def most_seats(self) -> int:
         return self.seats.most if self.table == "all" else self.table
 

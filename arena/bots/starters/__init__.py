@@ -31,7 +31,8 @@ def starter_languages() -> list[str]:
 def write_starter(language: str, folder: Path, game: str) -> Path:
     """Make `folder` a working bot, and return the file to edit. Nothing is ever overwritten."""
     files = starter_files(language, game)
-    write_files(folder, files | {MANIFEST: files[MANIFEST].replace('"starter"', name_for(folder))})
+    manifest = files[MANIFEST].replace(f'"{STARTER_NAME}"', name_for(folder))
+    write_files(folder, files | {MANIFEST: manifest})
     return next(folder / name for name, text in files.items() if "Your bot. Edit" in text)
 
 

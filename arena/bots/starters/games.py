@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from arena.bots.manifest import MANIFEST
-from arena.bots.starters import STARTERS, language_among, starter_files, write_files
+from arena.bots.starters import STARTER_NAME, STARTERS, language_among, starter_files, write_files
 from arena.catalog import GAME_MANIFEST, built_in_names
 
 GAMES = STARTERS / "games"
@@ -41,7 +41,7 @@ def write_game(language: str, folder: Path) -> Path:
 def _rest_of_bot(folder: Path, source: str, starter: dict[str, str]) -> dict[str, str]:
     """The starter's files. The source's first comment opens the bot.toml, for `arena bots`."""
     summary = source.partition("\n")[0].replace("//", "#")
-    manifest = starter[MANIFEST].replace('"starter"', f'"{folder.name}"')
+    manifest = starter[MANIFEST].replace(f'"{STARTER_NAME}"', f'"{folder.name}"')
     files = starter | {MANIFEST: f"{summary}\n{manifest}"}
     return {f"{folder}/{name}": text for name, text in files.items()}
 

@@ -180,7 +180,7 @@ def _announce(hill: "Hill", folder: Path, listener: "socket", as_json: bool) -> 
         lines.append(f"Give an author a token: {console.command('invite', folder, 'NAME')}")
     host = console.command("invite", folder, "NAME", "--host")
     lines.append(f"Run it from its admin.html, with a host's token: {host}")
-    if len(hill.store.bots.playing()) < (least := max(2, hill.settings.seats.least)):
+    if len(hill.store.bots.playing()) < (least := hill.settings.fewest_bots):
         add = console.command("hill", "add", folder, "BOT")
         lines.append(f"Play begins once it has {least} bots. To add one of your own: {add}")
     print(*lines, sep="\n", file=sys.stderr if as_json else sys.stdout, flush=True)

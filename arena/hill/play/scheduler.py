@@ -120,7 +120,7 @@ class Scheduler:
         elif counted:
             if not await self._is_current():
                 raise ArenaError("a new season has begun. The games played so far are kept.")
-            least = max(2, self.settings.seats.least)
+            least = self.settings.fewest_bots
             whose = "" if self.settings.draws_evenly else " by different authors"
             raise ArenaError(
                 f"a game needs {least} bots{whose}, and this hill has too few that can play. "
