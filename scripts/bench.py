@@ -150,7 +150,7 @@ class Bench:
             self.report(f"one game of dots, as {form}: {figure}", "2 at most", ours / bare <= 2)
 
     def tournament(self) -> None:
-        """The README's, on every core. The fastest runs of each seed are added up."""
+        """The README's tournament, on every core. The fastest runs of each seed are added up."""
 
         def run(tree: Path, seed: int) -> float:
             command = [*ARENA, "tournament", "monopoly", "--seed", str(seed)]

@@ -18,10 +18,10 @@ def is_kept(bot: Bot) -> bool:
 class IdleSamples:
     def __init__(self) -> None:
         self._programs: list[Program] = []
-        """The one that has been idle longest comes first."""
+        """The program that has been idle longest comes first."""
 
     def take(self, bot: Bot) -> Program:
-        """A program for the bot, which is running already if one was idle."""
+        """A program for the bot, already running if the bot had an idle process."""
         for program in self._programs:
             if program.bot == bot:
                 self._remove(program)
@@ -30,7 +30,7 @@ class IdleSamples:
         return Program(bot)
 
     def keep(self, program: Program) -> bool:
-        """Take over a program that is between games. False if it is not one to keep."""
+        """Take over a program that is between games. False unless it is a running sample."""
         if not (program.pid and is_kept(program.bot)):
             return False
         processes.spared.add(program.pid)

@@ -18,7 +18,7 @@ from arena.system import processes
 
 class Lineup:
     def __init__(self, terms: Terms, bots: Sequence[Bot], idle: IdleSamples | None = None) -> None:
-        """With `idle`, sample bots come from there, and `release_samples` gives them back."""
+        """Sample bots' processes are taken from `idle`, and `release_samples` gives them back."""
         self._idle = idle
         self.terms = terms
         self.bots = bots

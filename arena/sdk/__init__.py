@@ -72,7 +72,7 @@ class Bot:
 
     __assigns_metrics = False
     __metrics_is_code = False
-    """Whether the class has a property or a method of that name."""
+    """Whether the class has a property or a method called `metrics`."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

@@ -8,7 +8,7 @@ _CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 def how_to_install(extra: str) -> str:
-    """Names this very Python, since `scripts/arena` has one that is not on PATH."""
+    """A hint with a pip command. It names the running Python, which may not be on PATH."""
     pip = [sys.executable, "-m", "pip", "install"]
     if (_CHECKOUT / "scripts/arena").is_file():
         command = shlex.join([*pip, "-e", f"{_CHECKOUT}[{extra}]"])

@@ -38,6 +38,7 @@ def split(requests: int, answers: int, owner_pipe: int) -> int:
 
 
 def any_closes(*pipes: int, seconds: float | None = None) -> bool:
+    """Wait until the other end of one of the pipes is closed. False if `seconds` pass first."""
     watch = select.poll()
     for pipe in pipes:
         watch.register(pipe, select.POLLIN)

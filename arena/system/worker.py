@@ -30,7 +30,7 @@ from arena.system.worker_loop import WorkerDied as WorkerDied
 T = TypeVar("T")
 
 SHORT_RUN_SECONDS = 1
-"""Until then, a forked keeper holds on to its memory rather than spend time on starting Python."""
+"""How long a forked keeper waits before it starts a fresh Python, to give back its memory."""
 
 
 class Worker:
